@@ -1,8 +1,8 @@
 package dev.millrace.operator;
 
-import dev.millrace.crds.report.DriverContract;
 import dev.millrace.operator.dashboard.DashboardServer;
 import dev.millrace.operator.metrics.Metrics;
+import dev.millrace.operator.observe.DriverClient;
 import dev.millrace.operator.state.Overview;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.ext.web.Router;
@@ -45,10 +45,10 @@ final class Monitoring {
         var _ = shown.thenAccept(metrics::include);
     }
 
-    void show(Overview overview) {
+    void show(Overview overview, DriverClient drivers) {
         shown.complete(overview);
         try {
-            var started = new DashboardServer(address, overview, DriverContract.REPORT_PORT);
+            var started = new DashboardServer(address, overview, drivers);
             dashboard = started;
             LOG.infof("The dashboard is at %s", started.uri());
         } catch (IOException e) {

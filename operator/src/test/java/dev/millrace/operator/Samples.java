@@ -6,6 +6,7 @@ import dev.millrace.crds.spec.FleetDefaults;
 import dev.millrace.crds.spec.PipelineSpec;
 import dev.millrace.operator.resources.ConfigMaps;
 import dev.millrace.operator.resources.Metadata;
+import dev.millrace.operator.state.Ledger;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 
@@ -59,7 +60,7 @@ public final class Samples {
     }
 
     public static ConfigMap control(StreamingPipeline pipeline) {
-        ConfigMap control = ConfigMaps.control(new Metadata(pipeline), FleetDefaults.NONE);
+        ConfigMap control = ConfigMaps.control(new Metadata(pipeline), Ledger.openedWith(FleetDefaults.NONE));
         control.getMetadata().setUid("control-uid");
         return control;
     }

@@ -264,7 +264,10 @@ public final class World {
     private void perform(Action action, Ledger ledger) {
         switch (action) {
             case Action.Wait _ -> {}
-            case Action.OpenLedger _ -> control = Samples.control(pipeline);
+            case Action.OpenLedger(Ledger first) -> {
+                control = Samples.control(pipeline);
+                write(first);
+            }
             case Action.CloseLedger _ -> control = null;
             case Action.Start(Revision revision) -> start(revision, ledger);
             case LedgerChange change -> write(change.applyTo(ledger, now));

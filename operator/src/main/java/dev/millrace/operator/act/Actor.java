@@ -15,6 +15,7 @@ import dev.millrace.operator.state.Pods;
 import dev.millrace.operator.state.Revision;
 import dev.millrace.operator.state.Rollback;
 import dev.millrace.operator.state.StopReason;
+import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Instant;
@@ -25,10 +26,17 @@ import java.util.Optional;
 public final class Actor {
     private final KubernetesClient client;
     private final Events events;
+    private final Replaced ledgers = new Replaced();
 
     public Actor(KubernetesClient client, Events events) {
         this.client = client;
         this.events = events;
+    }
+
+    /** Whether a later ledger has been written than the one that was seen. */
+    public boolean hasOvertaken(Observation seen) {
+        ConfigMap control = seen.control().configMap();
+        return control != null && ledgers.has(control);
     }
 
     /** Gives the pipeline as the action has left it, unless that takes another look. */
@@ -37,8 +45,7 @@ public final class Actor {
         var objects = new PipelineObjects(client, new Metadata(seen.pipeline()));
         return switch (action) {
             case Action.Wait _ -> Optional.of(seen);
-            case Action.OpenLedger _ ->
-                Optional.of(seen.with(objects.createControl(seen.fleet().defaults())));
+            case Action.OpenLedger(Ledger first) -> Optional.of(seen.with(objects.createControl(first)));
             case Action.CloseLedger _ -> {
                 objects.delete(requireNonNull(seen.control().configMap()));
                 yield Optional.empty();
@@ -78,7 +85,10 @@ public final class Actor {
     }
 
     private Observation write(Observation seen, Ledger ledger) {
-        return seen.with(client.resource(seen.control().holding(ledger)).update());
+        ConfigMap changed = seen.control().holding(ledger);
+        ConfigMap written = client.resource(changed).update();
+        ledgers.note(changed, written);
+        return seen.with(written);
     }
 
     private void announce(LedgerChange change, Observation seen) {

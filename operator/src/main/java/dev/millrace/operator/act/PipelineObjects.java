@@ -1,12 +1,12 @@
 package dev.millrace.operator.act;
 
-import dev.millrace.crds.spec.FleetDefaults;
 import dev.millrace.operator.resources.Claims;
 import dev.millrace.operator.resources.ConfigMaps;
 import dev.millrace.operator.resources.JobPods;
 import dev.millrace.operator.resources.Metadata;
 import dev.millrace.operator.resources.Rights;
 import dev.millrace.operator.resources.SparkKey;
+import dev.millrace.operator.state.Ledger;
 import dev.millrace.operator.state.Ownership;
 import dev.millrace.operator.state.Revision;
 import dev.millrace.operator.state.StopReason;
@@ -32,8 +32,8 @@ record PipelineObjects(KubernetesClient client, Metadata metadata) {
 
     private static final SecureRandom RANDOM = new SecureRandom();
 
-    ConfigMap createControl(FleetDefaults defaults) {
-        return client.resource(ConfigMaps.control(metadata, defaults)).create();
+    ConfigMap createControl(Ledger ledger) {
+        return client.resource(ConfigMaps.control(metadata, ledger)).create();
     }
 
     Pod createDriver(Revision revision, ConfigMap control) throws RefusedException {

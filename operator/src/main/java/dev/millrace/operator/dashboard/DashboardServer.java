@@ -39,12 +39,12 @@ public final class DashboardServer implements AutoCloseable {
 
     private final Assets assets = new Assets();
     private final HttpServer server;
-    private final DriverClient drivers;
+
     private final Api api;
 
-    public DashboardServer(InetSocketAddress address, Overview overview, int driverPort) throws IOException {
+    public DashboardServer(InetSocketAddress address, Overview overview, DriverClient drivers) throws IOException {
         server = HttpServer.create(address, 0);
-        drivers = new DriverClient(driverPort);
+
         api = new Api(overview, drivers);
         server.setExecutor(Thread::startVirtualThread);
         server.createContext("/", this::serve);
@@ -62,7 +62,6 @@ public final class DashboardServer implements AutoCloseable {
     @Override
     public void close() {
         server.stop(0);
-        drivers.close();
     }
 
     private void serve(HttpExchange exchange) throws IOException {

@@ -24,7 +24,7 @@ public final class Checkpoints {
         return unclaimed(seen).flatMap(wanted -> holder(wanted, seen).or(() -> elder(wanted, seen)));
     }
 
-    static Optional<Action> claim(Observation seen) {
+    static Optional<LedgerChange> claim(Observation seen) {
         return unclaimed(seen)
                 .filter(_ ->
                         !seen.fleet().coversRoot(seen.pipeline()) && owner(seen).isEmpty())

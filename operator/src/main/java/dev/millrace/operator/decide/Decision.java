@@ -1,6 +1,7 @@
 package dev.millrace.operator.decide;
 
 import dev.millrace.operator.state.Ledger;
+import dev.millrace.operator.state.Move;
 import dev.millrace.operator.state.Observation;
 import dev.millrace.operator.state.Ownership;
 import dev.millrace.operator.state.Pods;
@@ -16,7 +17,7 @@ import java.util.stream.Stream;
 /** Decides a pipeline's next step from its spec, what is observed and the clock, and from nothing else. */
 public final class Decision {
     private static final Duration WHILE_CHANGING = Duration.ofSeconds(5);
-    public static final Duration WHILE_SETTLED = Duration.ofSeconds(30);
+    private static final Duration WHILE_SETTLED = Duration.ofSeconds(30);
 
     private final Observation seen;
     private final Ledger ledger;
@@ -71,7 +72,7 @@ public final class Decision {
     private Optional<Action> pursueSpec() {
         return switch (seen.control().ownership()) {
             case FOREIGN -> Optional.empty();
-            case MISSING -> onlyIf(!seen.isDeleted(), new Action.OpenLedger());
+            case MISSING -> seen.isDeleted() ? Optional.empty() : Optional.of(openLedger());
             case LEFTOVER -> closeOnceDrained();
             case OURS -> {
                 if (seen.isDeleted()) {
@@ -83,6 +84,12 @@ public final class Decision {
                         .or(() -> seen.isSuspended() ? suspend() : run());
             }
         };
+    }
+
+    private Action openLedger() {
+        Ledger opened = Ledger.openedWith(seen.fleet().defaults());
+        return new Action.OpenLedger(
+                Checkpoints.claim(seen).map(claim -> claim.applyTo(opened, now)).orElse(opened));
     }
 
     private Optional<Action> run() {
@@ -123,12 +130,17 @@ public final class Decision {
                         && !seen.isBehind()
                         && seen.dueDefaults().equals(ledger.defaults())
                         && ledger.drivers().stream().allMatch(driver -> driver.runningSinceMillis() != null);
-        Stream<Duration> retries = ledger.setbacks().values().stream()
+        List<Duration> retries = ledger.setbacks().values().stream()
                 .map(setback -> Duration.between(now, setback.retryAt()))
-                .filter(Duration::isPositive);
-        return new Action.Wait(Stream.concat(Stream.of(isSettled ? WHILE_SETTLED : WHILE_CHANGING), retries)
-                .min(Comparator.naturalOrder())
-                .orElseThrow());
+                .filter(Duration::isPositive)
+                .toList();
+        boolean holdsPlace = ledger.standing().isAt(Move.Stage.MOVING)
+                || ledger.standing().adoption().isOnTrial();
+        return new Action.Wait(
+                Stream.concat(Stream.of(isSettled ? WHILE_SETTLED : WHILE_CHANGING), retries.stream())
+                        .min(Comparator.naturalOrder())
+                        .orElseThrow(),
+                isSettled && retries.isEmpty() && !holdsPlace);
     }
 
     private static Optional<Action> onlyIf(boolean condition, Action action) {

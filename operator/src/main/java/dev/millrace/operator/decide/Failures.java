@@ -18,7 +18,7 @@ import java.util.Optional;
 
 /** Finds that a driver has died or hangs, and says why. */
 public final class Failures {
-    private static final Duration SILENCE_TO_REPORT = Duration.ofSeconds(30);
+
     private static final Duration SILENCE_TO_RESTART = Duration.ofMinutes(5);
     private static final Duration LEAST_TIME_FOR_A_BATCH = Duration.ofMinutes(30);
 
@@ -56,7 +56,7 @@ public final class Failures {
 
     public static boolean isSilent(Driver driver, Observation seen, Instant now) {
         return seen.sightingOf(driver)
-                .filter(sighting -> now.isAfter(sighting.answeredAt().plus(SILENCE_TO_REPORT)))
+                .filter(sighting -> sighting.isSilent(now))
                 .isPresent();
     }
 

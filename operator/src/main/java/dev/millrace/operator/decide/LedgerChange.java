@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An action that only rewrites the ledger. */
 public sealed interface LedgerChange extends Action {
-    /** It takes what another pipeline may want too. These are made one at a time, on a fresh look at the others. */
-    sealed interface Contested extends LedgerChange {}
 
     /** Give a driver leave to run. */
     record Grant(Driver driver) implements LedgerChange {}
@@ -45,19 +43,19 @@ public sealed interface LedgerChange extends Action {
     record Suspend(String image) implements LedgerChange {}
 
     /** Make a checkpoint this pipeline's. */
-    record Claim(Location checkpoint) implements Contested {}
+    record Claim(Location checkpoint) implements LedgerChange {}
 
     /** Give up a checkpoint that no driver of this pipeline will use. */
     record Release(Location checkpoint) implements LedgerChange {}
 
     /** Take one of the rollout's places. */
-    record TakePlace(Move move) implements Contested {}
+    record TakePlace(Move move) implements LedgerChange {}
 
     /** Note how a move to the shared image stands, or that it is over. */
     record NoteMove(@Nullable Move move) implements LedgerChange {}
 
     /** Adopt the fleet's changed defaults, and take a place until they have proved themselves. */
-    record TryDefaults(FleetDefaults defaults) implements Contested {}
+    record TryDefaults(FleetDefaults defaults) implements LedgerChange {}
 
     /** Adopt them without a place, or give the place back. */
     record NoteDefaults(Adoption adoption) implements LedgerChange {}

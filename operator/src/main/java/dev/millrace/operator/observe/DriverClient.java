@@ -1,17 +1,24 @@
 package dev.millrace.operator.observe;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.crds.Json;
 import dev.millrace.crds.history.Reading;
 import dev.millrace.crds.history.Readings;
 import dev.millrace.crds.report.DriverContract;
 import dev.millrace.crds.report.DriverReport;
 import dev.millrace.crds.report.HistoryReport;
+import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
 import java.net.HttpURLConnection;
-import java.net.URI;
-import java.net.URISyntaxException;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,22 +31,22 @@ import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Asks drivers over HTTP. An answer that is late, oversized, malformed or another pod's counts as none. */
-public final class DriverClient implements AutoCloseable {
+public final class DriverClient {
     private static final Logger LOG = Logger.getLogger(DriverClient.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(3);
+    private static final Duration CLEANING = Duration.ofSeconds(30);
     private static final int MAX_REPORT_BYTES = 64 * 1024;
     private static final int MAX_HISTORY_BYTES = 2 * 1024 * 1024;
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .proxy(HttpClient.Builder.NO_PROXY)
-            .connectTimeout(TIMEOUT)
-            // Nothing here blocks, and handing each answer from thread to thread costs more than reading it.
-            .executor(Runnable::run)
-            .build();
+    private final HttpClient http;
     private final int port;
 
-    public DriverClient(int port) {
+    /** It shares the API client's threads and code, and ends with {@code vertx}. */
+    public DriverClient(Vertx vertx, int port) {
+        http = vertx.createHttpClient(
+                new HttpClientOptions().setConnectTimeout((int) TIMEOUT.toMillis()),
+                // It goes through the connections to the whole fleet.
+                new PoolOptions().setCleanerPeriod((int) CLEANING.toMillis()));
         this.port = port;
     }
 
@@ -55,11 +62,6 @@ public final class DriverClient implements AutoCloseable {
                 .filter(history -> history.partitions() != null
                         && history.partitions().size() <= HistoryReport.MOST_PARTITIONS
                         && !history.partitions().contains(null));
-    }
-
-    @Override
-    public void close() {
-        http.shutdownNow();
     }
 
     private static boolean areInOrder(@Nullable List<Reading> readings) {
@@ -82,22 +84,39 @@ public final class DriverClient implements AutoCloseable {
     }
 
     private <T> Optional<T> get(String address, String path, int maxBytes, Class<T> type) throws InterruptedException {
+        Future<HttpClientRequest> request = http.request(
+                new RequestOptions().setHost(address).setPort(port).setURI(path).setConnectTimeout(TIMEOUT.toMillis()));
+        Future<Buffer> body = request.compose(sent -> sent.send().compose(response -> bodyOf(response, maxBytes)));
         try {
-            var uri = new URI("http", null, address, port, path, null, null);
-            var exchange = http.sendAsync(
-                    HttpRequest.newBuilder(uri).build(),
-                    HttpResponse.BodyHandlers.limiting(HttpResponse.BodyHandlers.ofString(), maxBytes));
-            try {
-                // Unlike a request's own time-out, this one covers the body too.
-                return Optional.of(exchange.get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS))
-                        .filter(response -> response.statusCode() == HttpURLConnection.HTTP_OK)
-                        .map(response -> Json.read(response.body(), type));
-            } finally {
-                exchange.cancel(true);
-            }
-        } catch (URISyntaxException | ExecutionException | TimeoutException | IllegalArgumentException e) {
+            // Unlike a request's own time-out, this one covers the body too.
+            Buffer answer =
+                    body.toCompletionStage().toCompletableFuture().get(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            return Optional.ofNullable(Json.read(answer.toString(UTF_8), type));
+        } catch (ExecutionException | TimeoutException | IllegalArgumentException e) {
             LOG.debugf(e, "No answer to %s from the driver at %s", path, address);
             return Optional.empty();
+        } finally {
+            if (!body.succeeded()) {
+                request.onSuccess(abandoned -> abandoned.connection().close());
+            }
         }
+    }
+
+    private static Future<Buffer> bodyOf(HttpClientResponse response, int maxBytes) {
+        if (response.statusCode() != HttpURLConnection.HTTP_OK) {
+            return Future.failedFuture("Status " + response.statusCode());
+        }
+        Promise<Buffer> whole = Promise.promise();
+        Buffer body = Buffer.buffer();
+        response.handler(part -> {
+                    if (body.length() + part.length() > maxBytes) {
+                        whole.tryFail("Over " + maxBytes + " bytes");
+                    } else {
+                        body.appendBuffer(part);
+                    }
+                })
+                .exceptionHandler(whole::tryFail)
+                .endHandler(_ -> whole.tryComplete(body));
+        return whole.future();
     }
 }

@@ -73,6 +73,15 @@ public final class Observer {
                                 .get()),
                 pipeline);
 
+        return observation(pipeline, control, configMaps, livePods(pipeline, control));
+    }
+
+    public Observation withLivePods(Observation seen) {
+        return seen.withPods(livePods(seen.pipeline(), seen.control()));
+    }
+
+    private List<Pod> livePods(StreamingPipeline pipeline, Control control) {
+        String namespace = pipeline.getMetadata().getNamespace();
         var pods = new ArrayList<>(client.pods()
                 .inNamespace(namespace)
                 .withLabels(Labels.selector(pipeline))
@@ -89,7 +98,7 @@ public final class Observer {
                         .ifPresent(pods::add);
             }
         }
-        return observation(pipeline, control, configMaps, pods);
+        return pods;
     }
 
     static Control controlOf(StreamingPipeline pipeline, Collection<ConfigMap> configMaps) {

@@ -26,15 +26,15 @@ public final class ReportPoller implements AutoCloseable {
 
     private static final Duration A_WRITE = Duration.ofMillis(50);
 
-    /** After this, a driver is not about to answer, and that is news. */
-    private static final Duration SILENCE = Duration.ofSeconds(30);
+    /** Questions that fall due within it go out together, which costs a fraction of waking for each. */
+    private static final Duration TICK = Duration.ofSeconds(1);
 
     private final Map<ResourceID, Map<String, Poll>> polls = new ConcurrentHashMap<>();
     private final DriverClient drivers;
     private final Consumer<ResourceID> onChange;
 
-    public ReportPoller(int port, Consumer<ResourceID> onChange) {
-        drivers = new DriverClient(port);
+    public ReportPoller(DriverClient drivers, Consumer<ResourceID> onChange) {
+        this.drivers = drivers;
         this.onChange = onChange;
     }
 
@@ -64,7 +64,6 @@ public final class ReportPoller implements AutoCloseable {
     @Override
     public void close() {
         polls.keySet().forEach(pipeline -> follow(pipeline, Map.of()));
-        drivers.close();
     }
 
     /** How long new figures alone wait to be told. It grows with the fleet. */
@@ -72,9 +71,26 @@ public final class ReportPoller implements AutoCloseable {
         return A_WRITE.multipliedBy(polls.size());
     }
 
+    /** A driver that was running and misses a question is asked again well before its silence counts. */
+    private Duration pauseAfter(Optional<DriverReport> answer, Sighting before) {
+        boolean runs = answer.or(() -> Optional.ofNullable(before.report()))
+                .filter(report -> report.phase() == DriverReport.Phase.RUNNING)
+                .isPresent();
+        if (!runs) {
+            return WHILE_CHANGING;
+        }
+        return answer.isPresent() ? steadyPause() : WHILE_RUNNING;
+    }
+
     private Duration steadyPause() {
-        return Duration.ofMillis(Math.clamp(
-                A_QUESTION.toMillis() * polls.size(), WHILE_RUNNING.toMillis(), IN_A_LARGE_FLEET.toMillis()));
+        return Duration.ofSeconds(Math.clamp(
+                A_QUESTION.multipliedBy(polls.size()).toSeconds(),
+                WHILE_RUNNING.toSeconds(),
+                IN_A_LARGE_FLEET.toSeconds()));
+    }
+
+    private static Duration onTick(Duration pause) {
+        return pause.minusMillis(System.currentTimeMillis() % Math.min(pause.toMillis(), TICK.toMillis()));
     }
 
     private static boolean isNews(DriverReport report, @Nullable DriverReport told, boolean figuresAreDue) {
@@ -105,22 +121,19 @@ public final class ReportPoller implements AutoCloseable {
                     sighting = answer.map(report -> known.answered(report, Instant.now()))
                             .or(() -> Optional.of(known));
                     Instant now = Instant.now();
-                    boolean isSilent =
-                            answer.isEmpty() && known.answeredAt().plus(SILENCE).isBefore(now);
+                    boolean isSilent = answer.isEmpty() && known.isSilent(now);
                     boolean isNews = answer.isPresent()
                             ? isNews(
                                     answer.get(),
                                     told,
                                     toldAt.plus(figuresPause()).isBefore(now))
-                            : isSilent && toldAt.plus(SILENCE).isBefore(now);
+                            : isSilent && toldAt.plus(Sighting.SILENCE).isBefore(now);
                     if (before.isEmpty() || isNews) {
                         told = answer.orElse(null);
                         toldAt = now;
                         onChange.accept(pipeline);
                     }
-                    boolean runs = answer.filter(report -> report.phase() == DriverReport.Phase.RUNNING)
-                            .isPresent();
-                    Thread.sleep(runs || isSilent ? steadyPause() : WHILE_CHANGING);
+                    Thread.sleep(onTick(isSilent ? steadyPause() : pauseAfter(answer, known)));
                 }
             } catch (InterruptedException _) {
                 LOG.debugf("No longer polling driver %s", uid);

@@ -8,13 +8,13 @@ import dev.millrace.crds.StreamingPipeline;
 import dev.millrace.crds.change.Defaults;
 import dev.millrace.crds.change.StoredSpec;
 import dev.millrace.crds.report.DriverContract;
-import dev.millrace.crds.spec.FleetDefaults;
 import dev.millrace.crds.spec.PipelineSpec;
 import dev.millrace.operator.state.Control;
 import dev.millrace.operator.state.Labels;
 import dev.millrace.operator.state.Ledger;
 import dev.millrace.operator.state.Ownership;
 import dev.millrace.operator.state.Revision;
+import dev.millrace.operator.state.Tags;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
 import java.util.Optional;
@@ -31,11 +31,13 @@ public final class ConfigMaps {
     private ConfigMaps() {}
 
     /** It has no owner, for the reason given at {@link Metadata#owned}. */
-    public static ConfigMap control(Metadata metadata, FleetDefaults defaults) {
+    public static ConfigMap control(Metadata metadata, Ledger ledger) {
         return new ConfigMapBuilder()
-                .withMetadata(
-                        metadata.labelled().withName(metadata.controlName()).build())
-                .withData(Control.data(Ledger.openedWith(defaults)))
+                .withMetadata(metadata.labelled()
+                        .withName(metadata.controlName())
+                        .addToLabels(Tags.of(ledger.standing()))
+                        .build())
+                .withData(Control.data(ledger))
                 .build();
     }
 

@@ -2,6 +2,8 @@ package dev.millrace.operator.state;
 
 import static java.util.stream.Collectors.toMap;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.millrace.crds.StreamingPipeline;
 import dev.millrace.crds.change.StoredSpec;
 import dev.millrace.crds.report.DriverReport;
@@ -41,6 +43,12 @@ public record Observation(
         Map<String, Sighting> sightings,
         Map<String, String> warnings) {
 
+    /** Each look asks several times. By the spec's identity, so they are kept for as long as the informer keeps it. */
+    private static final LoadingCache<PipelineSpec, List<Problem>> PROBLEMS = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .build(spec -> SpecRules.checkForCluster(StoredSpec.withDefaults(spec)));
+
     public static Observation of(
             StreamingPipeline pipeline,
             Fleet fleet,
@@ -56,6 +64,10 @@ public record Observation(
 
     public Observation among(Fleet others) {
         return new Observation(pipeline, spec, desired, others, control, revisions, pods, sightings, warnings);
+    }
+
+    public Observation withPods(List<Pod> latest) {
+        return new Observation(pipeline, spec, desired, fleet, control, revisions, latest, sightings, warnings);
     }
 
     /** The same after a write of the control ConfigMap. */
@@ -104,7 +116,7 @@ public record Observation(
                     "spec.checkpoint.location",
                     "holds the checkpoints of the whole fleet. Leave it out, or use a folder of this pipeline's own"));
         }
-        return SpecRules.checkForCluster(StoredSpec.withDefaults(spec));
+        return PROBLEMS.get(spec);
     }
 
     public Optional<Revision> stored(@Nullable String revision) {

@@ -3,6 +3,7 @@ package dev.millrace.operator.state;
 import dev.millrace.crds.report.DriverReport;
 import dev.millrace.crds.report.Trouble;
 import dev.millrace.crds.status.Progress;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record Sighting(
         @Nullable DriverReport report, Instant answeredAt, Instant advancedAt, Instant troubleChangedAt) {
+    /** After this, a driver is not about to answer, and that is news. */
+    public static final Duration SILENCE = Duration.ofSeconds(30);
+
     public static Sighting none(Instant now) {
         return new Sighting(null, now, now, now);
+    }
+
+    public boolean isSilent(Instant now) {
+        return now.isAfter(answeredAt.plus(SILENCE));
     }
 
     public Sighting answered(DriverReport latest, Instant now) {

@@ -24,7 +24,7 @@ public final class Tags {
 
     private Tags() {}
 
-    static Map<String, String> of(Standing standing) {
+    public static Map<String, String> of(Standing standing) {
         var labels = new TreeMap<String, String>();
         standing.checkpoints().forEach(checkpoint -> of(checkpoint).forEach(tag -> labels.put(tag, "")));
         if (standing.isAt(Move.Stage.MOVING)) {

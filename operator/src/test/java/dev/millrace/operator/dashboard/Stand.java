@@ -10,6 +10,8 @@ import dev.millrace.crds.report.DriverContract;
 import dev.millrace.crds.report.HistoryReport;
 import dev.millrace.operator.Showcase;
 import dev.millrace.operator.World;
+import dev.millrace.operator.observe.DriverClient;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -28,6 +30,7 @@ final class Stand implements AutoCloseable {
     volatile String history = "";
 
     private final HttpServer driver;
+    private final Vertx vertx = Vertx.vertx();
 
     Stand() {
         var anyPort = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
@@ -40,7 +43,8 @@ final class Stand implements AutoCloseable {
                 }
             });
             driver.start();
-            dashboard = new DashboardServer(anyPort, fleet, driver.getAddress().getPort());
+            dashboard = new DashboardServer(
+                    anyPort, fleet, new DriverClient(vertx, driver.getAddress().getPort()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -86,6 +90,7 @@ final class Stand implements AutoCloseable {
     @Override
     public void close() {
         dashboard.close();
+        vertx.close();
         driver.stop(0);
     }
 }

@@ -10,6 +10,7 @@ import dev.millrace.crds.report.DriverContract;
 import dev.millrace.crds.report.DriverReport;
 import dev.millrace.operator.state.Sighting;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -30,6 +31,7 @@ class ReportPollerTest {
 
     private final AtomicReference<HttpHandler> handler = new AtomicReference<>();
     private final AtomicInteger changes = new AtomicInteger();
+    private final Vertx vertx = Vertx.vertx();
     private HttpServer server;
     private ReportPoller poller;
 
@@ -39,12 +41,14 @@ class ReportPollerTest {
         server.createContext(
                 DriverContract.REPORT_PATH, exchange -> handler.get().handle(exchange));
         server.start();
-        poller = new ReportPoller(server.getAddress().getPort(), _ -> changes.incrementAndGet());
+        poller = new ReportPoller(
+                new DriverClient(vertx, server.getAddress().getPort()), _ -> changes.incrementAndGet());
     }
 
     @AfterEach
     void stop() {
         poller.close();
+        vertx.close();
         server.stop(0);
     }
 
@@ -83,6 +87,27 @@ class ReportPollerTest {
         });
         poller.follow(ORDERS, DRIVER);
         assertThat(firstSighting().report()).isNull();
+    }
+
+    @Test
+    void aReportUnderAnErrorStatusIsIgnored() {
+        handler.set(exchange -> {
+            try (exchange) {
+                exchange.sendResponseHeaders(503, 0);
+                exchange.getResponseBody().write(report("STANDBY").getBytes(UTF_8));
+            }
+        });
+        poller.follow(ORDERS, DRIVER);
+        assertThat(firstSighting().report()).isNull();
+    }
+
+    @Test
+    void aDriverThatHungIsHeardOnceItAnswersAgain() {
+        handler.set(_ -> {});
+        poller.follow(ORDERS, DRIVER);
+        assertThat(firstSighting().report()).isNull();
+        answer(report("STANDBY"));
+        await().until(() -> firstSighting().report() != null);
     }
 
     @Test
