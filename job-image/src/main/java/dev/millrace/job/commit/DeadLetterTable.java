@@ -19,6 +19,7 @@ import dev.millrace.job.trouble.Troubles;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -77,15 +78,16 @@ public final class DeadLetterTable implements DeadLetterStore {
     void write(JavaRDD<InternalRow> letters, BatchPlan batch) {
         String writer = "millrace-" + batch.lineage();
         try {
-            if (DeltaFiles.append(
+            Optional<DeltaFiles> files = DeltaFiles.begin(
                     session,
                     path,
-                    letters,
                     DeadLetter.SCHEMA,
                     LAYOUT.properties(),
                     writer,
                     batch.batchId(),
-                    DeltaFiles.Content.ODDMENTS)) {
+                    DeltaFiles.Content.ODDMENTS);
+            if (files.isPresent()) {
+                files.get().append(letters);
                 return;
             }
             Dataset<Row> frame = Rows.frame(session, letters, DeadLetter.SCHEMA);

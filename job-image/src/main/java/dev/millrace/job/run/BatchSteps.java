@@ -36,6 +36,7 @@ final class BatchSteps {
     private final Cadence cadence;
 
     private boolean hasPlanned;
+    private long toldOf = -1;
 
     BatchSteps(Job job, boolean once) {
         this.job = job;
@@ -53,7 +54,11 @@ final class BatchSteps {
             job.governor.startFrom(previous.source(), before);
             job.governor.committed();
         }
-        job.watch.wake();
+        // While nothing comes, the watch keeps its own time.
+        if (previous != null && previous.batchId() != toldOf) {
+            toldOf = previous.batchId();
+            job.watch.wake();
+        }
         cadence.awaitTurn();
         retries.forgetWaits();
         job.governor.settle();

@@ -37,19 +37,25 @@ import org.jspecify.annotations.Nullable;
  * timestamps out. A bound that is missing only keeps a reader from skipping the file.
  *
  * @param bounded the columns of which the table wants bounds, nested as in its schema
+ * @param counted those of which it wants the number of nulls
  * @param longestText in characters
  */
-record DeltaStatistics(StructType bounded, int longestText) implements Serializable {
+record DeltaStatistics(StructType bounded, StructType counted, int longestText) implements Serializable {
+    static final DeltaStatistics NONE = new DeltaStatistics(new StructType(), new StructType(), 0);
+
     private static final LocalDate FIRST_DAY = LocalDate.of(1583, 1, 1);
     private static final LocalDate LAST_DAY = LocalDate.of(9998, 12, 31);
 
     static DeltaStatistics of(Snapshot snapshot) {
         StructType all = snapshot.statsSchema();
         return new DeltaStatistics(
-                all.getFieldIndex("minValues").isDefined()
-                        ? (StructType) all.apply("minValues").dataType()
-                        : new StructType(),
-                snapshot.getDataSkippingStringPrefixLength());
+                part(all, "minValues"), part(all, "nullCount"), snapshot.getDataSkippingStringPrefixLength());
+    }
+
+    private static StructType part(StructType all, String name) {
+        return all.getFieldIndex(name).isDefined()
+                ? (StructType) all.apply(name).dataType()
+                : new StructType();
     }
 
     String of(ParquetMetadata footer) {
@@ -67,7 +73,7 @@ record DeltaStatistics(StructType bounded, int longestText) implements Serializa
                                 .sum(),
                 "minValues", tree(bounded, List.of(), columns, (type, column) -> bound(type, column, false)),
                 "maxValues", tree(bounded, List.of(), columns, (type, column) -> bound(type, column, true)),
-                "nullCount", tree(bounded, List.of(), columns, (_, column) -> column.getNumNulls())));
+                "nullCount", tree(counted, List.of(), columns, (_, column) -> column.getNumNulls())));
     }
 
     private static Map<String, Object> tree(

@@ -30,8 +30,15 @@ public final class Rdds {
     }
 
     public static <T, U> JavaRDD<U> flatMap(JavaRDD<T> input, Work<T, Iterator<U>> work) {
-        return new MapPartitionsRDD<U, T>(
-                        input.rdd(), new Flattening<>(work), false, false, false, false, anyClass(), input.classTag())
+        return derived(input, new Flattening<>(work));
+    }
+
+    public static <T, U> JavaRDD<U> mapPartitions(JavaRDD<T> input, Work<Iterator<T>, Iterator<U>> work) {
+        return derived(input, new Whole<>(work));
+    }
+
+    private static <T, U> JavaRDD<U> derived(JavaRDD<T> input, Step<T, U> step) {
+        return new MapPartitionsRDD<U, T>(input.rdd(), step, false, false, false, false, anyClass(), input.classTag())
                 .toJavaRDD();
     }
 
@@ -46,9 +53,19 @@ public final class Rdds {
         return ClassTag$.MODULE$.apply(Object.class);
     }
 
-    private record Flattening<T, U>(Work<T, Iterator<U>> work)
-            implements Function3<TaskContext, Object, scala.collection.Iterator<T>, scala.collection.Iterator<U>>,
-                    Serializable {
+    private interface Step<T, U>
+            extends Function3<TaskContext, Object, scala.collection.Iterator<T>, scala.collection.Iterator<U>>,
+                    Serializable {}
+
+    private record Whole<T, U>(Work<Iterator<T>, Iterator<U>> work) implements Step<T, U> {
+        @Override
+        public scala.collection.Iterator<U> apply(
+                TaskContext task, Object partition, scala.collection.Iterator<T> items) {
+            return CollectionConverters.asScala(work.apply(CollectionConverters.asJava(items)));
+        }
+    }
+
+    private record Flattening<T, U>(Work<T, Iterator<U>> work) implements Step<T, U> {
         @Override
         public scala.collection.Iterator<U> apply(
                 TaskContext task, Object partition, scala.collection.Iterator<T> items) {

@@ -61,10 +61,10 @@ class DeltaFilesTest {
             expected.withObjectProperty(bound)
                     .remove(
                             bound.equals("nullCount")
-                                    ? List.of("bytes", "flag", "lists", "pairs")
+                                    ? List.of("lists", "pairs")
                                     : List.of("broken", "ancient", "at", "real", "single", "wide"));
         }
-        JsonNode found = statistics("ours", 1);
+        JsonNode found = statistics("ours", 0);
         assertThat(found.path("numRecords").asInt()).isEqualTo(3000);
         expected.forEachEntry((kind, columns) -> columns.forEachEntry(
                 (column, value) -> assertThat(found.path(kind).path(column))
@@ -105,11 +105,9 @@ class DeltaFilesTest {
 
     private Dataset<Row> appended(String name, Dataset<Row> batch) {
         String table = folder.resolve(name).toString();
-        batch.limit(0).write().format("delta").save(table);
-        Dataset<Row> stored = session.read().format("delta").load(table);
-        assertThat(DeltaFiles.append(
-                        session, table, Rows.of(batch), stored.schema(), Map.of(), "test", 0, DeltaFiles.Content.BULK))
-                .isTrue();
+        DeltaFiles.begin(session, table, batch.schema().asNullable(), Map.of(), "test", 0, DeltaFiles.Content.ROWS)
+                .orElseThrow()
+                .append(Rows.of(batch));
         return session.read().format("delta").load(table);
     }
 

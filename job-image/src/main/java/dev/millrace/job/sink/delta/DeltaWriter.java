@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.SparkSession;
@@ -64,24 +63,10 @@ final class DeltaWriter {
                     ? Alteration.narrowed(given, existing.get().schema())
                     : given;
             existing.ifPresent(state -> Alteration.apply(field + ".path", state, batch.schema()));
-            boolean isBulk = fillsItsFiles(staged, existing);
-            Runnable write = () -> {
-                if (sink.mergeOn().isEmpty() || staged.count() == 0) {
-                    if (isBulk) {
-                        // Rows of the types that were staged need no query.
-                        addInBulk(
-                                batch.schema().equals(given.schema()) ? staged.rows() : Rows.of(batch.named()),
-                                batch,
-                                existing.isEmpty(),
-                                plan);
-                    } else {
-                        add(batch, existing.isEmpty(), plan);
-                    }
-                } else {
-                    merge(batch, existing.orElse(null), plan, repeatable, isBulk);
-                }
-            };
-            if (isBulk) {
+            // Rows of the types that were staged need no query.
+            JavaRDD<InternalRow> rows = batch.schema().equals(given.schema()) ? staged.rows() : Rows.of(batch.rows());
+            Runnable write = () -> write(batch, rows, staged.count(), existing.orElse(null), plan, repeatable);
+            if (fillsItsFiles(staged, existing)) {
                 DeltaUpkeep.withoutCompaction(session, write);
             } else {
                 write.run();
@@ -101,36 +86,43 @@ final class DeltaWriter {
                         >= ROWS_OF_A_FULL_FILE * Math.max(1, staged.pieces().getNumPartitions());
     }
 
-    private void merge(
-            BatchRows batch, @Nullable DeltaState existing, BatchPlan plan, boolean repeatable, boolean isBulk) {
+    /** Straight to Parquet where the table is plain enough for that, and otherwise through Delta's own commands. */
+    private void write(
+            BatchRows batch,
+            JavaRDD<InternalRow> rows,
+            long count,
+            @Nullable DeltaState existing,
+            BatchPlan plan,
+            boolean repeatable) {
+        boolean needsLayout = !sink.partitionBy().isEmpty()
+                || !ColumnNames.propertiesFor(batch.schema()).isEmpty();
+        Optional<DeltaFiles> files = needsLayout
+                ? Optional.empty()
+                : DeltaFiles.begin(
+                        session,
+                        sink.path(),
+                        batch.schema(),
+                        properties.given(),
+                        writer(plan),
+                        plan.batchId(),
+                        DeltaFiles.Content.ROWS);
+        if (sink.mergeOn().isEmpty() || count == 0) {
+            files.ifPresentOrElse(plain -> plain.append(rows), () -> add(batch, existing == null, plan));
+            return;
+        }
+        var direct = new DirectMerge(session, field, sink, batch);
+        if (files.isPresent() && deleted == null && direct.canCompareKeys()) {
+            direct.into(files.get(), rows, count);
+            return;
+        }
         // Deleted keys are forgotten on another thread, which could change the rows that they outrank.
         var merge = new Merge(sink, batch, repeatable && deleted == null);
         BatchRows settled = deleted == null ? merge.settled() : deleted.apply(batch, merge.settled(), plan);
-        if (existing == null && isBulk) {
+        if (existing == null) {
             BatchRows kept = merge.kept(settled);
-            addInBulk(Rows.of(kept.named()), kept, true, plan);
-        } else if (existing == null) {
-            add(merge.kept(settled), true, plan);
+            files.ifPresentOrElse(plain -> plain.append(Rows.of(kept.named())), () -> add(kept, true, plan));
         } else {
             merge.into(session, settled, existing.shape().partitionBy(), writer(plan), plan.batchId());
-        }
-    }
-
-    /** Straight to Parquet, where the table is plain enough for that. */
-    private void addInBulk(JavaRDD<InternalRow> rows, BatchRows batch, boolean creates, BatchPlan plan) {
-        if (creates) {
-            table.add(batch.named().limit(0), new DeltaTable.Layout(List.of(), properties.given()), Map.of());
-        }
-        if (!DeltaFiles.append(
-                session,
-                sink.path(),
-                rows,
-                batch.schema(),
-                Map.of(),
-                writer(plan),
-                plan.batchId(),
-                DeltaFiles.Content.BULK)) {
-            add(batch, false, plan);
         }
     }
 

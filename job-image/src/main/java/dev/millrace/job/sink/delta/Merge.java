@@ -80,19 +80,23 @@ record Merge(DeltaSink sink, BatchRows batch, boolean stable) {
         return sink.keep() != DeltaSink.Keep.FIRST;
     }
 
-    /** Only keys give bounds: in any other column, a partition column too, the stored row may differ from the new one. */
     private Column sameKey(List<String> partitionBy) {
-        List<Integer> keys = batch.positions(sink.mergeOn());
-        Column bounds = DeltaBounds.of(
+        return batch.positions(sink.mergeOn()).stream()
+                .map(key -> target(key).equalTo(source(key)))
+                .reduce(bounds(sink, batch, partitionBy, this::target), Column::and);
+    }
+
+    /** Only keys give bounds: in any other column, a partition column too, the stored row may differ from the new one. */
+    static Column bounds(DeltaSink sink, BatchRows batch, List<String> partitionBy, IntFunction<Column> target) {
+        return DeltaBounds.of(
                 batch.rows(),
-                keys.stream()
+                batch.positions(sink.mergeOn()).stream()
                         .map(key -> new DeltaBounds.Key(
                                 col(Arrival.name(key)),
-                                target(key),
+                                target.apply(key),
                                 batch.type(key),
                                 partitionBy.contains(batch.name(key))))
                         .toList());
-        return keys.stream().map(key -> target(key).equalTo(source(key))).reduce(bounds, Column::and);
     }
 
     /** As structs, in whose order null is least. */

@@ -143,12 +143,13 @@ class MergeTest {
         rig.once("""
                 parse: {json: {schema: id INT}}
                 enrich: [{name: copy, explode: 'sequence(1, 400)'}]
+                sparkConf: {spark.databricks.delta.autoCompact.minNumFiles: 2}
                 sinks: [{name: out, delta: {path: $folder/out}}]
                 """);
 
         assertThat(rig.table("out").inputFiles()).hasSize(2);
-        // The write creates the table, and no compaction follows the rows.
-        assertThat(history("out", "operation")).containsExactly("STREAMING UPDATE", "WRITE");
+        // No compaction follows the rows.
+        assertThat(history("out", "operation")).containsExactly("STREAMING UPDATE");
     }
 
     /** The newest commit first. */
