@@ -28,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One consumer that reads a task's ranges. Unlike Spark's reader it makes no offset look-ups between polls, and its
- * values are views of the fetch buffer. What it fetches past a range's end is kept for the next batch.
+ * values are views of the fetch buffer. What it fetches past the ends of a few ranges is kept for the next batch.
  */
 final class RangeReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Each holds on to a whole fetch, so with no bound memory would grow with the partitions. */
+    private static final int MOST_READ_AHEAD = 8;
 
     private static final Map<String, String> DEFAULTS = Map.of(
             ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
@@ -53,6 +56,7 @@ final class RangeReader implements AutoCloseable {
     private final Set<TopicPartition> unfinished = new HashSet<>();
     private Map<TopicPartition, Place> places = new HashMap<>();
     private long lastProgress;
+    private int readAhead;
 
     /** Where one partition's range ends, and what was fetched beyond it. */
     private static final class Place {
@@ -81,6 +85,7 @@ final class RangeReader implements AutoCloseable {
         consumer.resume(partitions);
         Map<TopicPartition, Place> before = places;
         places = new HashMap<>();
+        readAhead = 0;
         for (OffsetRange range : ranges) {
             Place place = before.get(range.topicPartition());
             if (place == null || place.until != range.from()) {
@@ -137,10 +142,17 @@ final class RangeReader implements AutoCloseable {
             place.position = position;
             lastProgress = System.nanoTime();
         }
-        if (position >= place.until) {
+        if (position < place.until) {
+            return false;
+        }
+        if (position > place.until && ++readAhead > MOST_READ_AHEAD) {
+            // Only this makes the consumer drop what it has fetched.
+            places.remove(partition);
+            consumer.assign(places.keySet());
+        } else {
             consumer.pause(List.of(partition));
         }
-        return position >= place.until;
+        return true;
     }
 
     private void skip(Map<TopicPartition, Long> missing, Consumer<List<String>> onLoss) {

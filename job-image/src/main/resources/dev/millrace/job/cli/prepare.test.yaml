@@ -12,6 +12,7 @@ spec:
   sinks:
     - {name: all, delta: {partitionBy: [day], tableProperties: {delta.checkpointInterval: 2}}}
     - {name: latest, delta: {mergeOn: [shop], latestBy: ts}}
+    - {name: by-shop, delta: {mergeOn: [shop], partitionBy: [shop]}}
     - {name: topic, kafka: {key: id}}
 tests:
   - name: tables
