@@ -62,6 +62,9 @@ public final class Sessions {
             Map.entry("spark.hadoop.fs.file.impl", LocalFiles.class.getName()),
             Map.entry("spark.hadoop.fs.AbstractFileSystem.file.impl", LocalFiles.Context.class.getName()));
 
+    private static final Map<String, Class<?>> DELTA_LOGS =
+            Map.of("file", LocalDeltaLog.class, "s3", S3DeltaLog.class, "s3a", S3DeltaLog.class);
+
     private Sessions() {}
 
     /** Spark in this JVM alone, on loopback. */
@@ -120,6 +123,11 @@ public final class Sessions {
     private static SparkSession start(String name, Map<String, String> placement, Map<String, String> own) {
         SparkConf conf = new SparkConf(false).setAppName(name);
         Stream.of(SETTINGS, placement).forEach(settings -> settings.forEach(conf::set));
+        // Delta refuses a store for one scheme beside one for all.
+        if (own.keySet().stream().noneMatch(key -> key.endsWith("delta.logStore.class"))) {
+            DELTA_LOGS.forEach(
+                    (scheme, store) -> conf.set("spark.delta.logStore." + scheme + ".impl", store.getName()));
+        }
         own.forEach((key, value) -> {
             if (!isOfSession(key)) {
                 conf.set(key, value);
