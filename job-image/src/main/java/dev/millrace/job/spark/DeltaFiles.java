@@ -56,10 +56,9 @@ public final class DeltaFiles {
     private static final Pattern LAYOUT_PROPERTY =
             Pattern.compile("(?i)delta\\.(parquet\\.|random|autoOptimize\\.optimizeWrite).*");
 
-    private static final List<String> LAYOUT_SETTINGS = List.of(
-            "spark.sql.parquet.compression.codec",
-            "spark.sql.files.maxRecordsPerFile",
-            "spark.databricks.delta.optimizeWrite.enabled");
+    private static final Pattern LAYOUT_SETTING = Pattern.compile(
+            "(spark\\.hadoop\\.)?parquet\\..*|spark\\.sql\\.parquet\\.(compression\\.codec|writeLegacyFormat)"
+                    + "|spark\\.sql\\.files\\.maxRecordsPerFile|spark\\.databricks\\.delta\\.optimizeWrite\\.enabled");
 
     private static final int COMPACT_EVERY = 50;
 
@@ -102,8 +101,7 @@ public final class DeltaFiles {
             String writer,
             long batchId,
             Content content) {
-        if (LAYOUT_SETTINGS.stream().anyMatch(session.sessionState().conf()::contains)
-                || schema.existsRecursively(type -> type instanceof NullType)) {
+        if (!hasUsualLayout(session) || schema.existsRecursively(type -> type instanceof NullType)) {
             return Optional.empty();
         }
         DeltaLog log = DeltaLog.forTable(session, new Path(table));
@@ -119,6 +117,14 @@ public final class DeltaFiles {
         }
         var batch = new SetTransaction(writer, batchId, Option.apply(System.currentTimeMillis()));
         return Optional.of(new DeltaFiles(session, transaction, batch, content));
+    }
+
+    private static boolean hasUsualLayout(SparkSession session) {
+        return session.conf().get("spark.sql.parquet.outputTimestampType").equals("TIMESTAMP_MICROS")
+                && !session.conf()
+                        .getAll()
+                        .keys()
+                        .exists(key -> LAYOUT_SETTING.matcher(key).matches());
     }
 
     private static boolean isPlain(OptimisticTransaction transaction) {

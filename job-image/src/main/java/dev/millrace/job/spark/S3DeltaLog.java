@@ -39,7 +39,9 @@ public final class S3DeltaLog extends S3LogStore {
 
     @Override
     public Iterator<FileStatus> listFrom(Path first, Configuration configuration) throws IOException {
-        if (first.getFileSystem(configuration) instanceof S3AFileSystem files
+        // VACUUM lists the table's other folders through here, and needs their subfolders.
+        if (first.getParent().getName().equals("_delta_log")
+                && first.getFileSystem(configuration) instanceof S3AFileSystem files
                 && !files.getBucket().endsWith(DIRECTORY_BUCKET)) {
             try {
                 Iterator<FileStatus> found = listed(files, resolvePathOnPhysicalStorage(first, configuration));
@@ -54,7 +56,7 @@ public final class S3DeltaLog extends S3LogStore {
         return super.listFrom(first, configuration);
     }
 
-    /** Without subfolders, which Delta passes over. */
+    /** Without subfolders, which a log's readers pass over. */
     private static Iterator<FileStatus> listed(S3AFileSystem files, Path first) {
         String from = files.pathToKey(first);
         String prefix = files.pathToKey(first.getParent()) + "/";

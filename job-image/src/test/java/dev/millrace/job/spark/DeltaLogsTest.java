@@ -83,6 +83,10 @@ class DeltaLogsTest {
                 assertThat(described(new S3DeltaLog(own).listFrom(first, own)))
                         .hasSizeGreaterThan(2)
                         .isEqualTo(described(new S3LogStore(own).listFrom(first, own)));
+                assertThat(new S3DeltaLog(own).listFrom(new org.apache.hadoop.fs.Path("s3a://lake/table/0"), own))
+                        .toIterable()
+                        .as("what VACUUM goes through")
+                        .anyMatch(FileStatus::isDirectory);
             }
         }
     }

@@ -17,6 +17,8 @@ import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
  * @param deletes true where the last of a new row's facts says that it deletes its key
  */
 record Contest(Entries fresh, Entries stored, boolean replaces, boolean deletes) implements Serializable {
+    /** The source of a stored entry that stands for a remembered delete. */
+    static final int DELETED = -1;
 
     /**
      * @param winners the batch's rows that are to be written, by task
@@ -36,30 +38,40 @@ record Contest(Entries fresh, Entries stored, boolean replaces, boolean deletes)
     /** The best of the batch's rows with one key. */
     private static final class Challenger {
         UnsafeRow entry;
-        boolean hasLost;
+
+        /** Another writer may have stored a key twice, so it can both win and lose. */
         boolean hasWon;
+
+        boolean hasLost;
+        boolean isBarred;
 
         Challenger(UnsafeRow entry) {
             this.entry = entry;
         }
     }
 
+    /** @param ofTable begins with the remembered deletes */
     Result settle(Iterator<Chunk> ofBatch, Iterator<Chunk> ofTable) {
         Map<UnsafeRow, Challenger> challengers = challengers(ofBatch);
         Comparator<InternalRow> byRank = Keys.order(stored.facts());
         var result = new Result();
         stored.forEach(ofTable, entry -> {
             Challenger challenger = challengers.get(stored.key(entry));
-            if (challenger != null && replaces && byRank.compare(challenger.entry, entry) >= 0) {
+            if (challenger == null || challenger.isBarred) {
+                return;
+            }
+            boolean ranksAsHigh = byRank.compare(challenger.entry, entry) >= 0;
+            if (stored.source(entry) == DELETED) {
+                challenger.isBarred = !ranksAsHigh;
+            } else if (replaces && ranksAsHigh) {
                 challenger.hasWon = true;
                 pick(result.losers, stored, entry);
-            } else if (challenger != null) {
+            } else {
                 challenger.hasLost = true;
             }
         });
         for (Challenger challenger : challengers.values()) {
-            // Another writer may have stored a key twice, so a row can both win and lose.
-            if ((challenger.hasWon || !challenger.hasLost) && !isDelete(challenger.entry)) {
+            if (!challenger.isBarred && (challenger.hasWon || !challenger.hasLost) && !isDelete(challenger.entry)) {
                 pick(result.winners, fresh, challenger.entry);
             }
         }

@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -54,11 +55,28 @@ final class DeletedKeys {
                 List.of(keys, sink.rankedBy().stream().map(ColumnNames::folded).toList())));
     }
 
-    /**
-     * Notes a batch's deletes, and takes the rows that earlier deletes outrank out of its settled ones. It must come
-     * before the batch's own commit, after which a replay does nothing.
-     */
-    BatchRows apply(BatchRows batch, BatchRows settled, BatchPlan plan) {
+    /** The deletes of earlier batches that may outrank a row of this one. They have the batch's key and rank columns, in its order and by its names. */
+    record Earlier(Dataset<Row> rows, List<Integer> keys, List<Integer> ranks) {
+
+        /** Takes out the rows that one of them outranks. */
+        BatchRows from(BatchRows settled) {
+            Column outranked = keys.stream()
+                    .map(key -> of("deleted", key).equalTo(of("settled", key)))
+                    .reduce(ranking("deleted").gt(ranking("settled")), Column::and);
+            return settled.with(settled.rows().as("settled").join(rows.as("deleted"), outranked, "left_anti"));
+        }
+
+        private Column ranking(String side) {
+            return struct(ranks.stream().map(rank -> of(side, rank)).toArray(Column[]::new));
+        }
+
+        private static Column of(String side, int position) {
+            return col(side + "." + Arrival.name(position));
+        }
+    }
+
+    /** Notes a batch's deletes. It must come before the batch's own commit, after which a replay does nothing. */
+    Optional<Earlier> note(BatchRows batch, BatchPlan plan) {
         Map<String, Integer> keyColumns = columns("key", keys, batch);
         Map<String, Integer> rankColumns = columns("rank", sink.rankedBy(), batch);
         String name = plan.lineage() + "/" + plan.batchId();
@@ -79,7 +97,7 @@ final class DeletedKeys {
             table.add(deletes, before.isEmpty() ? DeltaTable.Layout.PLAIN : null, Map.of());
         }
         if (before.isEmpty() || rankColumns.isEmpty()) {
-            return settled;
+            return Optional.empty();
         }
 
         // Unless something is sent again, the least rank of the batch rules out nearly every file.
@@ -90,15 +108,14 @@ final class DeletedKeys {
                         col(Arrival.name(first.getValue())), col(first.getKey()), batch.type(first.getValue()), false));
         // An earlier try at this batch may have been another revision's, with other deletes.
         Dataset<Row> earlier = table.rows().where(inReach.and(col(BATCH).notEqual(name)));
-        Column outranked = keyColumns.entrySet().stream()
-                .map(key -> col(key.getKey()).equalTo(col(Arrival.name(key.getValue()))))
-                .reduce(
-                        struct(rankColumns.keySet().stream()
-                                        .map(rank -> col(rank))
-                                        .toArray(Column[]::new))
-                                .gt(struct(incoming(rankColumns).toArray(Column[]::new))),
-                        Column::and);
-        return settled.with(settled.rows().join(earlier, outranked, "left_anti"));
+        var byPosition = new TreeMap<Integer, Column>();
+        Stream.of(keyColumns, rankColumns)
+                .forEach(columns -> columns.forEach((stored, position) ->
+                        byPosition.put(position, col(stored).as(Arrival.name(position)))));
+        return Optional.of(new Earlier(
+                earlier.select(byPosition.values().toArray(Column[]::new)),
+                List.copyOf(keyColumns.values()),
+                List.copyOf(rankColumns.values())));
     }
 
     Chore forgetting() {

@@ -110,17 +110,18 @@ final class DeltaWriter {
             files.ifPresentOrElse(plain -> plain.append(rows), () -> add(batch, existing == null, plan));
             return;
         }
+        Optional<DeletedKeys.Earlier> earlier = deleted == null ? Optional.empty() : deleted.note(batch, plan);
         var direct = new DirectMerge(session, field, sink, batch);
-        if (files.isPresent() && deleted == null && direct.canCompareKeys()) {
-            direct.into(files.get(), rows, count);
+        if (files.isPresent() && direct.canCompareKeys()) {
+            direct.into(files.get(), rows, count, earlier);
             return;
         }
         // Deleted keys are forgotten on another thread, which could change the rows that they outrank.
         var merge = new Merge(sink, batch, repeatable && deleted == null);
-        BatchRows settled = deleted == null ? merge.settled() : deleted.apply(batch, merge.settled(), plan);
+        BatchRows settled =
+                earlier.map(deletes -> deletes.from(merge.settled())).orElseGet(merge::settled);
         if (existing == null) {
-            BatchRows kept = merge.kept(settled);
-            files.ifPresentOrElse(plain -> plain.append(Rows.of(kept.named())), () -> add(kept, true, plan));
+            add(merge.kept(settled), true, plan);
         } else {
             merge.into(session, settled, existing.shape().partitionBy(), writer(plan), plan.batchId());
         }

@@ -8,6 +8,7 @@ import dev.millrace.job.spark.Column;
 import dev.millrace.job.spark.DeltaFiles;
 import dev.millrace.job.spark.Keys;
 import dev.millrace.job.spark.Rdds;
+import dev.millrace.job.spark.Rows;
 import dev.millrace.job.spark.parquet.ParquetRows;
 import dev.millrace.job.stage.Chunk;
 import java.io.Serializable;
@@ -15,10 +16,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.collections4.IteratorUtils;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaPairRDD;
@@ -47,19 +50,20 @@ record DirectMerge(SparkSession session, String field, DeltaSink sink, BatchRows
     }
 
     /** @param rows those of the batch, as many as {@code count} */
-    void into(DeltaFiles table, JavaRDD<InternalRow> rows, long count) {
+    void into(DeltaFiles table, JavaRDD<InternalRow> rows, long count, Optional<DeletedKeys.Earlier> deletes) {
         List<ParquetRows.Stored> files = table.read(
                 () -> Merge.bounds(sink, batch, List.of(), position -> col(Column.quote(batch.name(position)))));
         List<Integer> compared = Stream.concat(
                         batch.positions(sink.rankedBy()).stream(), batch.positions(sink.mergeOn()).stream())
                 .distinct()
+                .sorted()
                 .toList();
         var contest = new Contest(
                 freshEntries(),
                 storedEntries(compared),
                 sink.keep() != DeltaSink.Keep.FIRST,
                 sink.deleteWhen() != null);
-        Contest.Result result = settle(contest, rows, count, files, compared);
+        Contest.Result result = settle(contest, rows, count, files, compared, deletes);
         List<Part> rewritten = result.losers().entrySet().stream()
                 .map(losers -> new Part(files.get(losers.getKey()), losers.getKey(), losers.getValue()))
                 .toList();
@@ -98,7 +102,8 @@ record DirectMerge(SparkSession session, String field, DeltaSink sink, BatchRows
             JavaRDD<InternalRow> rows,
             long count,
             List<ParquetRows.Stored> files,
-            List<Integer> compared) {
+            List<Integer> compared,
+            Optional<DeletedKeys.Earlier> deletes) {
         List<Part> parts = IntStream.range(0, files.size())
                 .mapToObj(number -> new Part(files.get(number), number, new Picked()))
                 .toList();
@@ -111,11 +116,20 @@ record DirectMerge(SparkSession session, String field, DeltaSink sink, BatchRows
                 new StructType(compared.stream()
                         .map(position -> batch.schema().fields()[position])
                         .toArray(StructField[]::new)));
-        JavaRDD<Chunk> ofTable = Rdds.flatMap(
-                spread(parts), part -> contest.stored().packed(reader.of(part.file()), part.number(), partitions));
+        JavaRDD<Chunk> ofTable = byChannel(
+                Rdds.flatMap(
+                        spread(parts),
+                        part -> contest.stored().packed(reader.of(part.file()), part.number(), partitions)),
+                partitions);
+        if (deletes.isPresent()) {
+            JavaRDD<Chunk> ofDeletes = Rdds.mapPartitions(
+                    Rows.of(deletes.get().rows()), part -> contest.stored().packed(part, Contest.DELETED, partitions));
+            ofTable = byChannel(ofDeletes, partitions)
+                    .zipPartitions(ofTable, (first, second) -> IteratorUtils.chainedIterator(first, second));
+        }
         JavaRDD<Contest.Result> results = byChannel(ofBatch, partitions)
                 .zipPartitions(
-                        byChannel(ofTable, partitions),
+                        ofTable,
                         (fresh, stored) ->
                                 List.of(contest.settle(fresh, stored)).iterator());
         try {

@@ -24,7 +24,8 @@ class DirectMergeTest {
             "mergeOn: [id, real]",
             "mergeOn: [place], latestBy: [at, id]",
             "mergeOn: [id], keep: first",
-            "mergeOn: [real], deleteWhen: 'at = 2'");
+            "mergeOn: [real], deleteWhen: 'at = 2'",
+            "mergeOn: [id], latestBy: [at, id], deleteWhen: 'n % 3 = 0'");
     private static final String[] COLUMNS = {"id", "string(real)", "to_json(place)", "at", "to_json(tags)", "n"};
 
     @TempDir

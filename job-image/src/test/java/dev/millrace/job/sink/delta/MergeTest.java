@@ -152,6 +152,24 @@ class MergeTest {
         assertThat(history("out", "operation")).containsExactly("STREAMING UPDATE");
     }
 
+    @Test
+    void aUsersParquetSettingsAreHonoured() {
+        var rig = new Rig(folder, 1);
+        rig.send("{\"id\":1}");
+
+        rig.once("""
+                parse: {json: {schema: id INT}}
+                sparkConf: {spark.sql.parquet.compression.codec: zstd}
+                sinks:
+                - {name: appended, delta: {path: $folder/appended}}
+                - {name: merged, delta: {path: $folder/merged, mergeOn: [id]}}
+                """);
+
+        for (String table : List.of("appended", "merged")) {
+            assertThat(rig.table(table).inputFiles()).singleElement().asString().endsWith(".zstd.parquet");
+        }
+    }
+
     /** The newest commit first. */
     private List<String> history(String table, String expression) {
         return io.delta.tables.DeltaTable.forPath(folder.resolve(table).toString())
