@@ -5,7 +5,10 @@ import dev.millrace.crds.spec.PipelineSpec;
 
 /** The cores and memory of one pod, and the heap that fits in it. */
 public record PodSize(int cores, long memoryMiB) {
-    /** Class metadata, compiled code, thread stacks and network buffers come to about this in a Spark JVM. */
+    /** Class metadata, compiled code, thread stacks and the allocator's spare memory come to this in a JVM that has long written to Delta. */
+    private static final long JVM_MIB = 768;
+
+    /** The smallest pods cannot spare that beside the least heap that Spark starts with. */
     private static final long LEAST_OVERHEAD_MIB = 512;
 
     private static final long LEAST_STATE_MIB = 48;
@@ -30,12 +33,12 @@ public record PodSize(int cores, long memoryMiB) {
     }
 
     public long overheadMiB() {
-        return Math.max(LEAST_OVERHEAD_MIB, Math.min(memoryMiB * 3 / 8, LEAST_OVERHEAD_MIB + memoryMiB / 8));
+        return Math.max(LEAST_OVERHEAD_MIB, Math.min(memoryMiB / 2, JVM_MIB + memoryMiB / 8));
     }
 
     /** RocksDB's caches and write buffers: most of the overhead that the JVM leaves, as its limit is not strict. */
     public long stateMiB() {
-        return Math.max(LEAST_STATE_MIB, (overheadMiB() - LEAST_OVERHEAD_MIB) * 3 / 4);
+        return Math.max(LEAST_STATE_MIB, (overheadMiB() - JVM_MIB) * 3 / 4);
     }
 
     public long heapMiB() {

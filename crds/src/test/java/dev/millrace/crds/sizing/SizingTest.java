@@ -69,7 +69,7 @@ class SizingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1000,488", "2048,1280", "8192,6656"})
+    @CsvSource({"1000,488", "2048,1024", "8192,6400"})
     void theHeapLeavesRoomInThePod(long pod, long heap) {
         assertThat(new PodSize(1, pod).heapMiB()).isEqualTo(heap);
     }

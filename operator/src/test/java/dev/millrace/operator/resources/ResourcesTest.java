@@ -215,7 +215,7 @@ class ResourcesTest {
                 .getFirst();
         assertThat(container.getResources().getRequests())
                 .isEqualTo(Map.of("cpu", new Quantity("4"), "memory", new Quantity("8Gi")));
-        assertThat(container.getEnv()).contains(new EnvVar(DriverContract.HEAP_VARIABLE, "6656m", null));
+        assertThat(container.getEnv()).contains(new EnvVar(DriverContract.HEAP_VARIABLE, "6400m", null));
     }
 
     @ParameterizedTest
