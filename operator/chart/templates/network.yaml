@@ -1,4 +1,4 @@
-{{- if .Values.networkPolicies.enabled }}
+{{- if (.Values.networkPolicies).enabled }}
 {{- $namespaces := .Values.networkPolicies.namespaces | default .Values.namespaces }}
 {{- if not $namespaces }}
 {{- fail "networkPolicies.namespaces must list the namespaces in which pipelines run" }}

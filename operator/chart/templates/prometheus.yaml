@@ -1,4 +1,4 @@
-{{- if .Values.prometheus.enabled }}
+{{- if (.Values.prometheus).enabled }}
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor
 metadata:

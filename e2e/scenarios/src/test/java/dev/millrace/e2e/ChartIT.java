@@ -58,6 +58,14 @@ class ChartIT {
     }
 
     @Test
+    void aSectionThatIsLeftEmptyIsOffOrIsNamed() {
+        assertThat(template("prometheus=null,networkPolicies=null").orThrow())
+                .contains("kind: Deployment")
+                .doesNotContain("NetworkPolicy", "PodMonitor");
+        assertThat(template("jobImage=null").err()).contains("missing property 'jobImage'");
+    }
+
+    @Test
     void deletingThePlainManifestCannotDeleteThePipelines() {
         assertThat(CLUSTER.controlPlane()
                         .kubectl(
