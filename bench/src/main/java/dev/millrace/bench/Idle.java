@@ -1,8 +1,8 @@
 package dev.millrace.bench;
 
-import dev.millrace.bench.racer.Usage;
 import dev.millrace.bench.work.Workload;
 import dev.millrace.bench.work.Workloads;
+import dev.millrace.testbed.ProcessUsage;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,9 +26,10 @@ final class Idle {
                 results.addAll(race.inTurns(workload, (contender, racer, round) -> {
                     try (var live = new LivePass(venue, workload, contender, racer, round)) {
                         ThreadUtils.sleepQuietly(SETTLING);
-                        double before = Usage.cpuSeconds(racer.handle());
+                        double before = ProcessUsage.ofRunning(racer.handle()).cpuSeconds();
                         ThreadUtils.sleepQuietly(SPAN);
-                        double share = (Usage.cpuSeconds(racer.handle()) - before) / (double) SPAN.toSeconds();
+                        double share = (ProcessUsage.ofRunning(racer.handle()).cpuSeconds() - before)
+                                / (double) SPAN.toSeconds();
                         Result whole = live.finish();
                         return List.of(new Result(
                                 workload.name(),

@@ -5,12 +5,12 @@ import dev.millrace.bench.engine.MillraceRun;
 import dev.millrace.bench.racer.Contender;
 import dev.millrace.bench.racer.Pass;
 import dev.millrace.bench.racer.Racer;
-import dev.millrace.bench.racer.Usage;
 import dev.millrace.bench.work.Workload;
 import dev.millrace.bench.work.Workloads;
 import dev.millrace.crds.Json;
 import dev.millrace.crds.report.DriverReport;
 import dev.millrace.job.run.Monitor;
+import dev.millrace.testbed.ProcessUsage;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -72,7 +72,7 @@ public final class Soak {
     private static List<Result> watch(Monitor monitor, String part, Duration length) throws InterruptedException {
         ProcessHandle self = ProcessHandle.current();
         long readBefore = monitor.records().read();
-        double cpuBefore = Usage.cpuSeconds(self);
+        double cpuBefore = ProcessUsage.ofRunning(self).cpuSeconds();
         var batchMillis = new HashMap<Long, Long>();
         long lastRead = readBefore;
         for (long end = System.nanoTime() + length.toNanos(); System.nanoTime() - end < 0; ) {
@@ -91,8 +91,8 @@ public final class Soak {
         int batches = batchMillis.size();
         long records = (lastRead - readBefore) / batches;
         double seconds = batchMillis.values().stream().sorted().toList().get(batches / 2) / 1e3;
-        double cpuSeconds = (Usage.cpuSeconds(self) - cpuBefore) / batches;
-        var resident = new Result("soak", part, records, seconds, cpuSeconds, Usage.residentMiB(self), "");
+        double cpuSeconds = (ProcessUsage.ofRunning(self).cpuSeconds() - cpuBefore) / batches;
+        var resident = new Result("soak", part, records, seconds, cpuSeconds, ProcessUsage.residentMiB(self), "");
         MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
         memory.gc();
         var heap = new Result(

@@ -2,13 +2,16 @@ package dev.millrace.bench.racer;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.testbed.ProcessUsage;
 import org.jspecify.annotations.Nullable;
 
 /** Wall and CPU time, from the first start to the last stop. Any thread may press it. */
 public final class Stopwatch {
     private record Moment(long nanos, double cpuSeconds) {
         static Moment now() {
-            return new Moment(System.nanoTime(), Usage.cpuSeconds(ProcessHandle.current()));
+            return new Moment(
+                    System.nanoTime(),
+                    ProcessUsage.ofRunning(ProcessHandle.current()).cpuSeconds());
         }
     }
 
@@ -34,7 +37,7 @@ public final class Stopwatch {
                 records,
                 (last.nanos - first.nanos) / 1e9,
                 last.cpuSeconds - first.cpuSeconds,
-                Usage.peakMiB(ProcessHandle.current()),
+                ProcessUsage.ofRunning(ProcessHandle.current()).peakMiB(),
                 checksum);
     }
 }

@@ -177,8 +177,7 @@ final class FleetRace {
     }
 
     private ProcessUsage usage() {
-        return ProcessUsage.of(operator.process())
-                .orElseThrow(() -> new IllegalStateException("The operator has ended"));
+        return ProcessUsage.ofRunning(operator.process().toHandle());
     }
 
     private long writes() {
